@@ -36,3 +36,6 @@ class GiveServices:
                 raise
         finally:
             visitor.end()
+            # The visitor leads back to the scope. A hall's worth of such cycles would stop the server for
+            # half a second at a time, while the garbage collector looks for them.
+            del scope["services"]

@@ -40,6 +40,7 @@ class Visitor:
     def end(self) -> None:
         if self._watcher:
             self._watcher.cancel()
+            self._watcher = None
         self.ended.set_result(None)
         self._waits.clear()
 
