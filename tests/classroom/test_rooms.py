@@ -1,8 +1,10 @@
+import asyncio
 import csv
 import io
 import re
 from collections import Counter
 from itertools import accumulate
+from threading import Event
 
 import pytest
 from hypothesis import given, reject
@@ -183,3 +185,24 @@ def test_a_histogram_holds_every_guess_once_and_marks_the_truth(guesses, truth):
 def test_one_wild_guess_does_not_flatten_the_histogram():
     bins = results.histogram(Counter({9: 4, 10: 8, 11: 5, 9999: 1}))
     assert [each[:2] for each in bins if each.students] == [("9", 4), ("10", 8), ("11", 5), ("14+", 1)]
+
+
+def test_phones_that_poll_together_share_one_reading_of_the_room(teacher, app):
+    rooms, unblocked = app.state.rooms, Event()
+
+    async def polls():
+        rooms.forget(teacher.code)
+        busy = asyncio.ensure_future(rooms.run(lambda _store: unblocked.wait(60)))
+        await asyncio.sleep(0)
+        waiting = asyncio.gather(*(rooms.recent(teacher.code) for _ in range(3)))
+        leaving = asyncio.ensure_future(rooms.recent(teacher.code))
+        await asyncio.sleep(0)
+        leaving.cancel()
+        await asyncio.sleep(0)
+        unblocked.set()
+        await busy
+        return await waiting
+
+    first, *others = teacher.browser.portal.call(polls)
+    assert first.code == teacher.code
+    assert [each is first for each in others] == [True, True]

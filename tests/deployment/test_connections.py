@@ -69,6 +69,21 @@ def test_out_of_files_it_refuses_newcomers_logs_one_line_and_recovers():
         assert "out of open files" in warning
 
 
+def test_out_of_files_a_language_that_is_not_loaded_yet_gets_the_refusal_in_english():
+    with serve() as server, ExitStack() as stack:
+        request = b"GET /bytes HTTP/1.1\r\nHost: a\r\nAccept: text/html\r\nAccept-Language: %s\r\n\r\n"
+        early = connect(server, stack, request % b"en")
+        answer_on(early).read()
+        process = server.processes()[0]
+        _, hard = process.rlimit(psutil.RLIMIT_NOFILE)
+        process.rlimit(psutil.RLIMIT_NOFILE, (3, hard))
+        early.sendall(request % b"de")
+        refused = answer_on(early)
+        assert (refused.status, b"as many connections" in refused.read()) == (503, True)
+        process.rlimit(psutil.RLIMIT_NOFILE, (hard, hard))
+        assert b'<html lang="de"' in answer_on(connect(server, stack, request % b"de")).read()
+
+
 def test_silent_and_stalled_clients_are_closed_but_a_slow_answer_is_not():
     with serve_after("limits.STALLED_SECONDS = 0.3") as server, ExitStack() as stack:
         silent, half_a_head, stalled = (

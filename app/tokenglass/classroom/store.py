@@ -92,7 +92,8 @@ class Store:
     def answer(self, code: str, student: int, number: int, written: Sequence[str]) -> None:
         """A student has one answer to a question: a repeat changes nothing, and another replaces it."""
         with self._in_room(code, write=True) as (sql, room):
-            asked = _read_round(sql, code, number)
+            is_showing = room.showing and room.showing.number == number
+            asked = room.showing if is_showing else _read_round(sql, code, number)
             if asked is None or asked.phase == "waiting":
                 raise NotFoundError(_("That question has not been asked. Wait for it to appear."))
             if asked.question is DAMAGED:

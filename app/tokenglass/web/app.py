@@ -9,8 +9,9 @@ from cachetools import LRUCache
 from fastapi import FastAPI
 from starlette.middleware.body_limit import RequestBodyLimitMiddleware
 
+from tokenglass.classroom.web import student
 from tokenglass.core import limits
-from tokenglass.core.language import languages
+from tokenglass.core.language import ENGLISH
 from tokenglass.sources import additions, gpt2, gpt2_recording
 from tokenglass.sources.tokenizer_choice import choose
 from tokenglass.tools.playground.totals import overview
@@ -51,8 +52,11 @@ def create_app(settings: Settings | None = None) -> FastAPI:
     async def healthz() -> dict[str, str]:
         return {"status": "ok"}
 
-    # Every keystroke comes here, so it is matched early and skips FastAPI's parameter handling.
+    # A hall sends these a thousand times a second. Finding a route among the subjects' routers, and
+    # FastAPI's parameter handling, would take longer than answering a poll.
     app.add_route("/widgets/{name}", widget_alone, ["GET", "POST"], include_in_schema=False)
+    app.add_route("/class/{code}/state", student.state, ["GET"], include_in_schema=False)
+    app.add_route("/class/{code}/answer", student.answer, ["POST"], include_in_schema=False)
     app.include_router(pages.router, include_in_schema=False)
     app.include_router(reference.router, include_in_schema=False)
     for found in found_in_subjects("router"):
@@ -75,9 +79,8 @@ def create_app(settings: Settings | None = None) -> FastAPI:
 def warm_up() -> None:
     """Load what the first page needs, and what a refusal needs when no more files can be opened."""
     overview("", choose())
-    for language in languages().values():
-        render("widgets/error.html", language, message="", status=503)
-        errors.as_notice("", language)
+    render("widgets/error.html", ENGLISH, message="", status=503)
+    errors.as_notice("", ENGLISH)
 
 
 def _services(settings: Settings) -> Services:

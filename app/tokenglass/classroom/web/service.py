@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, suppress
 from functools import partial
 from pathlib import Path
-from threading import Lock
 from typing import Concatenate, ParamSpec, TypeVar
 
 from cachetools import TTLCache
@@ -17,6 +16,7 @@ from tokenglass.classroom.database import Database, StorageError
 from tokenglass.classroom.room import Room
 from tokenglass.classroom.store import Store
 from tokenglass.core import limits
+from tokenglass.core.errors import InputError
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -35,19 +35,23 @@ class Rooms:
         self._database = Database(folder)
         self._store = Store(self._database)
         self._thread = ThreadPoolExecutor(1, "rooms")
-        self._recent: TTLCache[str, Room] = TTLCache(_MOST_REMEMBERED, _FRESH_SECONDS)
-        self._lock = Lock()
+        self._recent: TTLCache[str, asyncio.Future[Room]] = TTLCache(_MOST_REMEMBERED, _FRESH_SECONDS)
 
     async def run(self, method: Callable[Concatenate[Store, P], T], *args: P.args, **kwargs: P.kwargs) -> T:
         return await self._on_thread(partial(method, self._store, *args, **kwargs))
 
     async def recent(self, code: str) -> Room:
-        """The room as it was a moment ago."""
-        return self._remembered(code) or await self._on_thread(partial(self._read, code))
+        """The room as it was a moment ago. Phones that ask at about the same time share one reading."""
+        if (reading := self._recent.get(code)) is None:
+            reading = self._recent[code] = self._on_thread(partial(self._store.room, code))
+        try:
+            return await asyncio.shield(reading)
+        except InputError:
+            self.forget(code)
+            raise
 
     def forget(self, code: str) -> None:
-        with self._lock:
-            self._recent.pop(code, None)
+        self._recent.pop(code, None)
 
     async def sweep(self) -> None:
         while True:
@@ -60,20 +64,8 @@ class Rooms:
         await self._on_thread(self._database.close)
         self._thread.shutdown()
 
-    async def _on_thread(self, job: Callable[[], T]) -> T:
-        return await asyncio.wrap_future(self._thread.submit(job))
-
-    def _remembered(self, code: str) -> Room | None:
-        with self._lock:
-            return self._recent.get(code)
-
-    def _read(self, code: str) -> Room:
-        # Of the phones that queued here together, only the first need read the file.
-        if (room := self._remembered(code)) is None:
-            room = self._store.room(code)
-            with self._lock:
-                self._recent[code] = room
-        return room
+    def _on_thread(self, job: Callable[[], T]) -> asyncio.Future[T]:
+        return asyncio.wrap_future(self._thread.submit(job))
 
 
 def rooms_of(request: Request) -> Rooms:

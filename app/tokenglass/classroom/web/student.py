@@ -1,6 +1,6 @@
-"""A student's phone: joining, following the room, and answering."""
+"""A student's phone: joining, following the room, and answering. `web/app.py` routes the last two."""
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Request, Response
 
 from tokenglass.classroom.store import Store
 from tokenglass.classroom.web import access, views
@@ -34,10 +34,10 @@ async def phone(request: Request, code: str) -> Response:
     return response
 
 
-@router.get("/class/{code}/state")
-async def state(request: Request, code: str, turn: int = 0) -> Response:
-    room, student = await access.as_student(request, code)
-    if turn >= room.turn:
+async def state(request: Request) -> Response:
+    """A phone's poll, which gets nothing if the room is still at the `turn` that the phone shows."""
+    room, student = await access.as_student(request, request.path_params["code"])
+    if _whole_number(request.query_params.get("turn")) >= room.turn:
         response = Response(status_code=204, headers=views.PRIVATE)
     else:
         now = await rooms_of(request).run(Store.standing, room.code, student)
@@ -51,14 +51,18 @@ async def state(request: Request, code: str, turn: int = 0) -> Response:
     return response
 
 
-@router.post("/class/{code}/answer", dependencies=[Depends(access.refuse_other_sites)])
-async def answer(request: Request, code: str) -> Response:
+async def answer(request: Request) -> Response:
     """It is acknowledged only once it is committed."""
-    room, student = await access.as_student(request, code)
+    await access.refuse_other_sites(request)
+    room, student = await access.as_student(request, request.path_params["code"])
     async with request.form(max_files=0, max_fields=_MOST_FIELDS, max_part_size=_FIELD_BYTES) as form:
-        number, written = str(form.get("number")), list(map(str, form.getlist("answer")))
-    asked = int(number) if number.isdecimal() and len(number) < 10 else 0
+        asked, written = _whole_number(form.get("number")), list(map(str, form.getlist("answer")))
     await rooms_of(request).run(Store.answer, room.code, student, asked, written)
     response = views.go_to(request, f"/class/{room.code}")
     access.admit_student(request, response, room, student)
     return response
+
+
+def _whole_number(sent: object) -> int:
+    """Anything else gives 0, which is no room's turn and no question's number."""
+    return int(sent) if isinstance(sent, str) and sent.isdecimal() and len(sent) < 10 else 0

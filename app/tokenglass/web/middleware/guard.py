@@ -3,12 +3,14 @@
 import re
 
 from starlette.requests import ClientDisconnect, Request
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from tokenglass.core import limits
 from tokenglass.web.middleware import privacy
 from tokenglass.widgets import errors
 from tokenglass.widgets.rendering import Address, served_at
+from tokenglass.widgets.services import keep_to_english
 
 # Save as picture draws a figure as an image with a `data:` address.
 _POLICY = (
@@ -54,7 +56,15 @@ class Guard:
                 privacy.log_fault(error)
             if not started:
                 message, status = (shortage, 503) if shortage else (errors.OUR_FAULT, 500)
-                await errors.refusal(Request(scope), message, status)(scope, receive, send_with_headers)
+                await _last_resort(Request(scope), message, status)(scope, receive, send_with_headers)
+
+
+def _last_resort(request: Request, message: str, status: int) -> Response:
+    try:
+        return errors.refusal(request, message, status)
+    except OSError:  # With no files left, a language that nobody has used yet cannot be loaded.
+        keep_to_english(request)
+        return errors.refusal(request, message, status)
 
 
 def _origin(scope: Scope) -> str:
