@@ -172,7 +172,7 @@ KEEP_ALIVE_SECONDS = 5
 # Heavy work is a long text, and light work is any other request. These hold for each server process.
 HEAVY_RUNNING = 1
 HEAVY_WAITING = 8
-LIGHT_RUNNING = 4
+LIGHT_RUNNING = 2  # More would finish no sooner, and each takes a share of the GIL from the event loop.
 LIGHT_WAITING = 1_000
 ROOM_RUNNING = 2
 ROOM_WAITING = 2_000
