@@ -6,6 +6,8 @@ import unicodedata2
 from tokenglass.core.messages import _
 
 INVISIBLE = regex.compile(r"[\p{Cc}\p{Z}\p{Default_Ignorable_Code_Point}]")
+# The scripts that put no spaces between words, for use inside a pattern's square brackets.
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 _C0_NAMES = (
     "NULL,START OF HEADING,START OF TEXT,END OF TEXT,END OF TRANSMISSION,ENQUIRY,ACKNOWLEDGE,BELL,BACKSPACE,"

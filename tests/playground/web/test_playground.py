@@ -1,3 +1,4 @@
+import re
 from urllib.parse import quote_plus, unquote_plus
 
 import pytest
@@ -66,6 +67,23 @@ def test_totals_and_price(client):
     assert count == 6
     for expected in ("<dd>15</dd>", "<dd>4</dd>", "<dd>18</dd>", "<dd>2.50</dd>", "$0.000015", "128,000"):
         assert expected in html
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("今天天气很好，我们用 GPT 聊天。", None),
+        ("สวัสดีชาวโลก", None),
+        ("今天天气很好。" * 1000, None),
+        ("Beijing is written 北京 in Chinese.", "6"),
+        ("안녕하세요 세계", "2"),
+        ("🦉 🦉", "2"),
+    ],
+    ids=["Chinese", "Thai", "long", "mostly English", "Korean", "no letters"],
+)
+def test_words_are_counted_only_where_spaces_part_them(client, text, words):
+    shown = re.search(r"between spaces.*?<dd>(.*?)</dd>", live(client, text=text).text)
+    assert (shown and shown[1]) == words
 
 
 def test_a_fine_tune_is_held_against_its_bases_context(client):

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 
 import regex
 
+from tokenglass.core.characters import UNSPACED
 from tokenglass.core.short_texts import cut, short_text
 from tokenglass.core.spans import Window
 from tokenglass.sources import registry
 
-_UNSPACED = regex.compile(r"[\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}]{2}")
+_UNSPACED = regex.compile(f"[{UNSPACED}]{{2}}")
 
 
 @dataclass(frozen=True)

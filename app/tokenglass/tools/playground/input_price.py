@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from tokenglass.sources import models, prices
 from tokenglass.sources.tokenizer_choice import Choice
@@ -23,11 +23,14 @@ class InputPrice:
 
 
 def input_price(tokens: int, choice: Choice) -> InputPrice | None:
-    model = choice.model
-    if model is None and (example := _EXAMPLE_MODELS.get(choice.tokenizer.name)):
-        model = models.find(example)
+    model = choice.model or _example_models().get(choice.tokenizer.name)
     # No price changes within a minute, and this is asked at every keystroke.
     return _price(model, tokens, prices.now().replace(second=0, microsecond=0)) if model else None
+
+
+@cache
+def _example_models() -> dict[str, models.Model | None]:
+    return {encoding: models.find(name) for encoding, name in _EXAMPLE_MODELS.items()}
 
 
 @lru_cache(maxsize=2048)

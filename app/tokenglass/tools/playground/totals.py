@@ -3,7 +3,10 @@
 import re
 from dataclasses import dataclass
 
+import regex
+
 from tokenglass.core import limits
+from tokenglass.core.characters import UNSPACED
 from tokenglass.core.spans import Window, window
 from tokenglass.core.text import checked_text, count_words
 from tokenglass.core.tokens import Tokenization, Tokenizer
@@ -16,13 +19,17 @@ from tokenglass.tools.playground.main_models import FEATURED_MODELS as FEATURED_
 from tokenglass.tools.playground.main_models import title_of
 from tokenglass.tools.playground.text_changes import Losses, losses
 
+_UNSPACED = regex.compile(f"[{UNSPACED}]")
+_SAMPLED_CHARACTERS = 100
+
 
 @dataclass(frozen=True)
 class Overview:
     choice: Choice
     tokens: int
     characters: int
-    words: int
+    words: int | None
+    """None for a text such as Chinese, whose spaces do not tell where its words end."""
     size: int
     price: InputPrice | None
     special_text: str | None
@@ -56,13 +63,18 @@ def overview(text: str, choice: Choice, special: bool = False, window_number: in
         choice=choice,
         tokens=tokens,
         characters=len(text),
-        words=count_words(text),
+        words=None if _is_mostly_unspaced(text) else count_words(text),
         size=size,
         price=input_price(tokens, choice),
         special_text=_special_text(text, tokenization, special) if tokenization else None,
         window=window(tokenization, limits.WINDOW_TOKENS, window_number) if tokenization else None,
         estimate=estimate,
     )
+
+
+def _is_mostly_unspaced(text: str) -> bool:
+    sample = text[:: len(text) // _SAMPLED_CHARACTERS + 1]
+    return not sample.isascii() and 2 * len(_UNSPACED.findall(sample)) > sum(map(str.isalpha, sample))
 
 
 def _special_text(text: str, tokenization: Tokenization, special: bool) -> str | None:

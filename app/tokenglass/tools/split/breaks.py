@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import regex
 
+from tokenglass.core.characters import UNSPACED
 from tokenglass.core.graphemes import graphemes, starts_grapheme
 
 _CLOSER = r"""["'’”»)\]」』）]"""
@@ -46,8 +47,7 @@ _LABELS = (
 _AFTER_A_LABEL = regex.compile("|".join(_LABELS))
 _NOT_WHITESPACE = regex.compile(r"\S")
 # In these scripts a run of letters is a phrase, not a word.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
-_REST_OF_WORD = regex.compile(rf"(?<=\S)[^\s{_UNSPACED}]{{0,24}}+(?!\S)")
+_REST_OF_WORD = regex.compile(rf"(?<=\S)[^\s{UNSPACED}]{{0,24}}+(?!\S)")
 
 
 class Break(NamedTuple):
