@@ -34,6 +34,13 @@ def client(tmp_path_factory):
         yield client
 
 
+@pytest.fixture(autouse=True)
+def no_cookie_from_an_earlier_test(request):
+    """A link with `?lang=` sets one, which would choose the language of every later test."""
+    if "client" in request.fixturenames:
+        request.getfixturevalue("client").cookies.clear()
+
+
 @pytest.fixture(scope="session")
 def server():
     with serve() as server:

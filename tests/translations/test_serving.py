@@ -17,12 +17,6 @@ CODES = [code for code in languages() if code != "en"]
 LINK = re.compile(r'<a\s[^>]*?href="(/[^"?#]*)[^>]*>')
 
 
-@pytest.fixture(autouse=True)
-def no_choice_is_left_behind(client):
-    yield
-    client.cookies.clear()
-
-
 def served(client, path, accepted="", **headers):
     response = client.get(path, headers={"Accept-Language": accepted, "Accept": "text/html", **headers})
     return re.search('<html lang="(.+?)"', response.text)[1]
