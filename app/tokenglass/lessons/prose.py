@@ -27,6 +27,7 @@ MARKDOWN.use(mark_formulas)
 _EDGE = "\ue000"
 _PLACE = re.compile(f"{_EDGE}([0-9]{{1,6}}){_EDGE}")
 _TAG = re.compile("(<[^>]*>)")
+_MODEL = re.compile("GPT-[0-9]")
 # The Content-Security-Policy allows no style attribute.
 _ALIGNED = re.compile(r' style="text-align:(\w+)"')
 _PICTURE_BESIDE = re.compile(r'<img src="(?!/|\w+:)(\./)?')
@@ -62,7 +63,10 @@ class Prose:
             number: value.__html__() for number, value in values.items() if isinstance(value, facts.Chips)
         }
         between_tags = as_text | drawn
-        parts = (_fill(part, as_text if part.startswith("<") else between_tags) for part in _TAG.split(made))
+        parts = (
+            _fill(part, as_text) if part.startswith("<") else _fill(_unbroken(part), between_tags)
+            for part in _TAG.split(made)
+        )
         return Markup(draw_formulas("".join(parts)))
 
     def plain(self, source: str) -> str:
@@ -89,6 +93,11 @@ def _set(source: str, inline: bool) -> str:
     render = MARKDOWN.renderInline if inline else MARKDOWN.render
     numbers = count()
     return str(render(EXPRESSION.sub(lambda _: f"{_EDGE}{next(numbers)}{_EDGE}", source.replace(_EDGE, ""))))
+
+
+def _unbroken(text: str) -> str:
+    """A browser would end a line with “GPT-” and start the next with “4”."""
+    return _MODEL.sub(r'<span class="unbroken">\g<0></span>', text)
 
 
 def _fill(made: str, values: Mapping[int, object]) -> str:

@@ -4,7 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tokenglass import lessons
+from tokenglass.core.language import languages
 from tokenglass.lessons.slides import slides_of
+from tokenglass.widgets.english_only import untranslated
 
 FIRST = "/lessons/what-a-model-reads"
 PATH = "/lessons/paths/50-minutes"
@@ -36,13 +38,16 @@ MISFITS = """async () => {
     return misfits;
 }"""
 ZOOM = "Number(document.querySelector('.current [data-fit]').style.zoom)"
+DECKS = {**{slug: f"{slug}/slides" for slug in lessons.course().chapters}, "45-minutes": "paths/45-minutes"}
 
 
 @pytest.mark.parametrize(
-    "deck", [*(f"{slug}/slides" for slug in lessons.course().chapters), "paths/45-minutes"]
+    ("code", "name"),
+    [(code, name) for code, each in languages().items() for name in DECKS if name not in untranslated(each)],
 )
-def test_no_slide_is_clipped_on_a_projector(open_page, deck):
-    page = open_page(f"/lessons/{deck}")
+def test_no_slide_is_clipped_on_a_projector(open_page, code, name):
+    page = open_page(f"/lessons/{DECKS[name]}", locale=code)
+    assert page.get_attribute("html", "lang") == code
     expect(page.locator("[data-waiting]")).to_have_count(0, timeout=60_000)
     assert page.evaluate(MISFITS) == []
 
