@@ -129,6 +129,7 @@ async def _static_cost(server: Server, times: int = 5000) -> Row:
 async def _teacher_under_load(server: Server, students: int = 200, questions: int = 5) -> Row:
     teacher, compared = Phone(server), 0
     teach = f"{await _open_room(teacher)}/teach"
+    await teacher.request(teach)  # The page with the buttons.
 
     async def compare(number: int) -> None:
         nonlocal compared
