@@ -3,7 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
-from functools import cache, cached_property, lru_cache
+from functools import cache, cached_property
 from gettext import c2py
 from pathlib import Path
 from typing import Any
@@ -73,7 +73,7 @@ class Language:
         if self.is_english:
             return str.__str__(value)
         if isinstance(value, Numeral):
-            return _digits(value, self)
+            return self._digits(value)
         if isinstance(value, RoundNumber):
             if value.value < 1e6:
                 return self.say(numeral(value.value))
@@ -102,15 +102,13 @@ class Language:
                 found[each.context or "", each.id if isinstance(each.id, str) else each.id[0]] = forms
         return found
 
-
-@lru_cache(maxsize=4096)  # The playground writes several numbers at every keystroke.
-def _digits(english: str, language: Language) -> str:
-    number = Decimal(english.replace(",", ""))
-    whole = language.locale.decimal_formats[None].pattern.partition(".")[0]
-    if abs(number) < int(language.say(_LEAST_GROUPED)):
-        whole = "0"
-    places = len(english.partition(".")[2])
-    return format_decimal(number, f"{whole}.{'0' * places}" if places else whole, language.locale)
+    def _digits(self, english: str) -> str:
+        number = Decimal(english.replace(",", ""))
+        whole = self.locale.decimal_formats[None].pattern.partition(".")[0]
+        if abs(number) < int(self.say(_LEAST_GROUPED)):
+            whole = "0"
+        places = len(english.partition(".")[2])
+        return format_decimal(number, f"{whole}.{'0' * places}" if places else whole, self.locale)
 
 
 ENGLISH = Language("en")

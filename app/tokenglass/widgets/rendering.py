@@ -91,7 +91,6 @@ def environment(language: Language) -> Environment:
         strip_and_ids=strip.strip_and_ids,
     )
     worded: dict[str, Callable[..., str]] = {
-        "number": numeral,
         "listing": listing,
         "series": series,
         "dollars": wording.dollars,
@@ -106,6 +105,8 @@ def environment(language: Language) -> Environment:
     }
     jinja.filters.update(
         {name: partial(_said, language, write) for name, write in worded.items()},
+        # The playground writes several numbers at every keystroke.
+        number=lru_cache(maxsize=4096, typed=True)(partial(_said, language, numeral)),
         said=language.say,
         english=ENGLISH.say,
         counted=wording.counted,
