@@ -97,7 +97,7 @@ def _set(source: str, inline: bool) -> str:
 
 def _unbroken(text: str) -> str:
     """A browser would end a line with “GPT-” and start the next with “4”."""
-    return _MODEL.sub(r'<span class="unbroken">\g<0></span>', text)
+    return _MODEL.sub(r'<span class="one-word">\g<0></span>', text)
 
 
 def _fill(made: str, values: Mapping[int, object]) -> str:
