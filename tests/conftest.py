@@ -37,8 +37,8 @@ def client(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def no_cookie_from_an_earlier_test(request):
     """A link with `?lang=` sets one, which would choose the language of every later test."""
-    if "client" in request.fixturenames:
-        request.getfixturevalue("client").cookies.clear()
+    if "client" in request.fixturenames and isinstance(used := request.getfixturevalue("client"), TestClient):
+        used.cookies.clear()
 
 
 @pytest.fixture(scope="session")

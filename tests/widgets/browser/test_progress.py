@@ -4,7 +4,7 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.widgets.browser.test_state import box_of, change, tool
+from tests.widgets.browser.support import box_of, change, tool
 
 SECRET = "nobodyreadsthis"
 

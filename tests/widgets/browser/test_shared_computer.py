@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser_actions import assert_accessible, paste
-from tests.widgets.browser.test_state import box_of, change, tool
+from tests.widgets.browser.support import box_of, change, tool
 
 SECRET = "Dear diary, nobody must read this. "
 # Every value in every database, with bytes read as text.
