@@ -339,6 +339,8 @@ on("click", "[data-own-text]", ({ form }) => putBack(boxOf(form), notesOf(form).
 
 addEventListener("hashchange", () => forms.length && markEntry());
 addEventListener("pagehide", saveNow);
+// A change of language reloads. A save during that might change the address, and Chromium then forgets the entry.
+addEventListener("click", ({ target }) => target.matches?.("#languages a") && saveNow(), { capture: true });
 addEventListener("visibilitychange", saveNow, { capture: true });
 // A page that the browser kept whole must learn of the texts typed since, and be its tool's latest view again.
 addEventListener("pageshow", ({ persisted }) => persisted && forms.filter(isTool).forEach(saveSoon));

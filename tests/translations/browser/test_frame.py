@@ -2,10 +2,12 @@
 
 import json
 import re
+import time
 
 from playwright.sync_api import expect
 
 from tests.translations.pseudo import CODE, accented, untranslated_in
+from tests.widgets.browser.support import tool
 
 BOX = "[data-widget=tokens] textarea[name=text]"
 
@@ -54,7 +56,7 @@ def test_the_frame_a_refusal_and_a_files_notices_are_translated(pseudo_page):
 def test_an_example_changes_with_the_language(pseudo_page):
     page = pseudo_page("/?lang=en&tokenizer=r50k_base")
     with_other_examples(page)
-    english = page.input_value(BOX)
+    english = tool(page).locator("textarea[name=text]").input_value()
     page.check("[name=marks]")
     switch(page, CODE)
     expect(page.locator("[name=marks]")).to_be_checked()
@@ -67,6 +69,21 @@ def test_an_example_changes_with_the_language(pseudo_page):
     switch(page, "en")
     expect(page.locator(BOX)).to_have_value(json.loads(preset.get_attribute("data-preset"))["text"])
     assert page.input_value(BOX) != english
+
+
+def test_a_change_just_before_the_switch_survives_a_slow_reload(pseudo_page):
+    page = pseudo_page("/?lang=en&tokenizer=r50k_base")
+    tool(page)
+    # The answer is held back until the page would have saved by itself.
+    page.route(f"**/?*lang={CODE}*", lambda route: (time.sleep(1), route.continue_()))
+    with page.expect_event("load"):
+        page.evaluate(
+            "all => all.forEach((each) => document.querySelector(each).click())",
+            ["[name=marks]", f"#languages [lang={CODE}]"],
+        )
+    expect(page.locator("html")).to_have_attribute("lang", CODE)
+    expect(page.locator("[name=marks]")).to_be_checked()
+    expect(page.locator("[data-widget=tokens] [name=tokenizer]")).to_have_value("r50k_base")
 
 
 def test_typed_text_and_the_choice_survive_reload_and_back(pseudo_page):
