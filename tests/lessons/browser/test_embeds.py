@@ -25,10 +25,12 @@ def host(browser, tmp_path):
 
     def host(html, width):
         style = "body { margin: 0 } * { box-sizing: border-box }"
-        (tmp_path / "index.html").write_text(f"<!doctype html><style>{style}</style>{html}", "utf-8")
+        # A new name, since a file that changes within a second would come from the cache.
+        name = f"{len(list(tmp_path.iterdir()))}.html"
+        (tmp_path / name).write_text(f"<!doctype html><style>{style}</style>{html}", "utf-8")
         page = context.new_page()
         page.set_viewport_size({"width": width, "height": 800})
-        page.goto(f"http://127.0.0.1:{site.server_port}", timeout=180_000)
+        page.goto(f"http://127.0.0.1:{site.server_port}/{name}", timeout=180_000)
         return page
 
     with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as site:
