@@ -84,6 +84,12 @@ def test_dollar_signs_that_are_no_formula_read_as_before(text):
     assert Prose().html(text) == MarkdownIt().render(text)
 
 
+def test_a_models_name_is_kept_whole_in_prose_and_left_alone_in_a_formula():
+    assert Prose().html("GPT-4 < <b>", inline=True) == '<span class="one-word">GPT-4</span> &lt; &lt;b&gt;'
+    assert Prose().plain("Ask GPT-4o.") == "Ask GPT-4o."
+    assert "".join(formula(r"$\text{GPT-4}$").itertext()) == "GPT-4"
+
+
 def test_computed_prices_read_as_before():
     assert Prose().html("${{ 2 }}–${{ 3 }}, or $1–${{ 4 }}", inline=True) == "$2–$3, or $1–$4"
 

@@ -9,6 +9,7 @@ from itertools import count
 from jinja2 import StrictUndefined
 from jinja2.sandbox import SandboxedEnvironment
 from markdown_it import MarkdownIt
+from markdown_it.common.utils import escapeHtml
 from markupsafe import Markup
 
 from tokenglass.core.errors import InputError
@@ -22,6 +23,7 @@ from tokenglass.sources.registry import BUILT_IN, Tokenizers
 EXPRESSION = re.compile(r"\{\{(.+?)\}\}", re.DOTALL)
 MARKDOWN = MarkdownIt("commonmark", {"html": False, "typographer": True}).enable(["table", "smartquotes"])
 MARKDOWN.use(mark_formulas)
+MARKDOWN.add_render_rule("text", lambda _, tokens, place, *__: _unbroken(tokens[place].content))
 # A value's number, between two private-use characters, holds its place. So Markdown never reads a value as
 # its own syntax.
 _EDGE = "\ue000"
@@ -63,10 +65,7 @@ class Prose:
             number: value.__html__() for number, value in values.items() if isinstance(value, facts.Chips)
         }
         between_tags = as_text | drawn
-        parts = (
-            _fill(part, as_text) if part.startswith("<") else _fill(_unbroken(part), between_tags)
-            for part in _TAG.split(made)
-        )
+        parts = (_fill(part, as_text if part.startswith("<") else between_tags) for part in _TAG.split(made))
         return Markup(draw_formulas("".join(parts)))
 
     def plain(self, source: str) -> str:
@@ -97,7 +96,7 @@ def _set(source: str, inline: bool) -> str:
 
 def _unbroken(text: str) -> str:
     """A browser would end a line with “GPT-” and start the next with “4”."""
-    return _MODEL.sub(r'<span class="one-word">\g<0></span>', text)
+    return _MODEL.sub(r'<span class="one-word">\g<0></span>', escapeHtml(text))
 
 
 def _fill(made: str, values: Mapping[int, object]) -> str:
